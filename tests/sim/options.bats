@@ -202,11 +202,25 @@ setup_file() { build probe; }
     "[[0,0],[0,0]]"
 }
 
-@test "the report gives the bytes of the busiest block, on any number of cores" {
+@test "the report gives the bytes of local arrays, and whether ptxas leaves them in memory" {
+  cd "$BATS_TEST_TMPDIR"
+  printf '%s\n' '__device__ int out[32];' '__global__ void pick(int k) {' \
+    '  int values[8] = {};' '  values[threadIdx.x % 8] = 1;' '  out[threadIdx.x] = values[k];' '}' \
+    '__global__ void plain() { out[threadIdx.x] = 1; }' \
+    'int main() { pick<<<1, 32>>>(3); plain<<<1, 32>>>(); }' >pick.cu
+  nvcc pick.cu -o pick
+  CUDA_SIM_PTXAS=$(PATH=$CUDA_HOME/bin:${CUDA_LABS_NVCC%/*}:$PATH type -P ptxas) \
+  CUDA_SIM_REPORT=$REPORT CUDA_SIM_COUNTS=1 run -0 "$SIMULATOR" ./pick
+  expect_equal "$(report 'all_of("launch") | map([.local_bytes, .unspilled_stack_bytes])')" \
+    "[[$((32 * (8 + 2) * 4)),32],[0,null]]"
+}
+
+@test "the report gives the bytes of the busiest block and warp, on any number of cores" {
   local threads
   for threads in 1 4; do
     CUDA_SIM_THREADS=$threads run -0 simulate probe uneven_blocks
     expect_equal "$(report 'all_of("launch")[].busiest_block_bytes')" $(((128 + 10) * 8))
+    expect_equal "$(report 'all_of("launch")[].busiest_warp_bytes')" $(((32 + 10) * 8))
   done
 }
 

@@ -163,6 +163,9 @@ inline void serve_request(Warp& warp, Request& request, Serve serve) {
     }
     if (view->space == Space::shared)
       shared |= lanes;
+    if (view->space == Space::local && address::slot_of(view->address) % kAreas == kLocals &&
+        !request.by_library)
+      worker.traffic.local_bytes += u64{lane_count(lanes)} * request.size;
     if (view->space == Space::global) {
       global |= lanes;
       if (is_strong(request.kind) && !request.at.commutes)
@@ -200,6 +203,8 @@ inline void serve_request(Warp& warp, Request& request, Serve serve) {
   warp.block.bytes_moved += moved;
   worker.traffic.busiest_block_bytes =
       std::max(worker.traffic.busiest_block_bytes, warp.block.bytes_moved);
+  warp.bytes_moved += request.is_bulk ? 0 : moved;
+  worker.traffic.busiest_warp_bytes = std::max(worker.traffic.busiest_warp_bytes, warp.bytes_moved);
   if ((global | shared) == 0)
     return;
   if (writes)

@@ -20,6 +20,7 @@ struct Request {
   u32 size;  ///< Per lane: a power of two.
   Mask lanes;
   bool by_library = false;  ///< Made on the thread's behalf, so checked but not counted.
+  bool is_bulk = false;     ///< A piece of a copy that the warp only starts.
   Mask tainted = 0;  ///< The lanes with an undefined byte; only their `states` are filled in.
   // Left uninitialised: clearing 1 KiB would double the cost of an access.
   alignas(64) PerLane<u64> addresses;                                  ///< Generic.

@@ -72,6 +72,10 @@ LaunchRecord run_grid(Device& device, Grid& grid) {
     device.progress.grid_ends();
     for (const Worker& worker : device.workers)
       record.traffic += worker.traffic;
+    if (const Resources& made = resources_of(*grid.kernel, device.options); made.is_known) {
+      record.unspilled_stack_bytes =
+          made.stack_bytes - std::min(made.stack_bytes, made.spill_store_bytes);
+    }
     for (Observer* observer : device.following)
       observer->grid_ends(grid, record);
   }

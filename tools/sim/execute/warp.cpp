@@ -31,6 +31,7 @@ void Warp::start() {
   live_ = present_;
   tainted_ = false;
   carry = 0;
+  bytes_moved = 0;
   meeting.undefined = {};
   last_error = {};
   knowledge_ = {.grid = grid.history_index, .block = block.clock.block()};

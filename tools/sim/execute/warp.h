@@ -147,6 +147,7 @@ class Warp {
   const u32 index;
   std::array<PerLane<u32>, 3> thread_index{};
   Mask carry = 0;
+  u64 bytes_moved = 0;  ///< To and from global memory.
   Meeting meeting;
   std::vector<Staged> staged;
   PerLane<Status> last_error{};

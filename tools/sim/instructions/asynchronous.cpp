@@ -103,6 +103,7 @@ void run_bulk_copy(Warp& warp, const Instruction& at, Mask lanes) {
             : nullptr;
     for (u64 done = 0; done < size; done += Request::kLargestSize) {
       Request request(at, AccessKind::read, Request::kLargestSize, kLaneBit[lane]);
+      request.is_bulk = true;
       request.addresses.fill(from + done);
       load(warp, request);
       request.kind = AccessKind::write;

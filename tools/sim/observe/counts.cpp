@@ -33,6 +33,8 @@ Traffic& Traffic::operator+=(const Traffic& other) {
   bytes_read += other.bytes_read;
   bytes_written += other.bytes_written;
   busiest_block_bytes = std::max(busiest_block_bytes, other.busiest_block_bytes);
+  busiest_warp_bytes = std::max(busiest_warp_bytes, other.busiest_warp_bytes);
+  local_bytes += other.local_bytes;
   return *this;
 }
 

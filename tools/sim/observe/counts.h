@@ -28,11 +28,14 @@ struct Counts {
   Counts& operator+=(const Counts& other);
 };
 
-/// The global memory that a grid's threads moved. Unlike the counts, it is always kept.
+/// The memory that a grid's threads moved, global but for `local_bytes`. Unlike the counts, it is
+/// always kept.
 struct Traffic {
   u64 bytes_read = 0;
   u64 bytes_written = 0;
   u64 busiest_block_bytes = 0;  ///< The most that one block read and wrote.
+  u64 busiest_warp_bytes = 0;   ///< The same for a warp, without its bulk copies.
+  u64 local_bytes = 0;          ///< Read and written in the PTX's local variables.
 
   /// Adds the traffic of other blocks.
   Traffic& operator+=(const Traffic& other);

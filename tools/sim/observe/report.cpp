@@ -102,7 +102,11 @@ void Report::launch(const LaunchRecord& launch) const {
               {"status", status_name(launch.status)},
               {"bytes_read", launch.traffic.bytes_read},
               {"bytes_written", launch.traffic.bytes_written},
-              {"busiest_block_bytes", launch.traffic.busiest_block_bytes}};
+              {"busiest_block_bytes", launch.traffic.busiest_block_bytes},
+              {"busiest_warp_bytes", launch.traffic.busiest_warp_bytes},
+              {"local_bytes", launch.traffic.local_bytes}};
+  if (launch.unspilled_stack_bytes)
+    record["unspilled_stack_bytes"] = *launch.unspilled_stack_bytes;
   if (launch.fault != Status::success)
     record["fault"] = status_name(launch.fault);
   if (launch.counts) {

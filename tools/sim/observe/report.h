@@ -23,7 +23,8 @@ struct LaunchRecord {
   Status fault = Status::success;   ///< What stopped the grid, or kept it from starting.
   Traffic traffic{};
   std::optional<Counts> counts{};
-  std::shared_ptr<const Work> work{};  ///< Only for a profile, as is `blocks_run`.
+  std::optional<u32> unspilled_stack_bytes{};  ///< Only if ptxas was asked.
+  std::shared_ptr<const Work> work{};          ///< Only for a profile, as is `blocks_run`.
   u64 blocks_run = 0;
 };
 

@@ -7,8 +7,9 @@
 
 namespace sim {
 
-/// Asks ptxas, once, if Options names one and either a profile wants the answer or the kernel looks
-/// large enough for it to limit a launch. Otherwise the kernel counts as small.
+/// Asks ptxas, once, if Options names one and a profile wants the answer, the kernel looks large
+/// enough for it to limit a launch, or a report with counts is to say whether its local variables
+/// stay in memory. Otherwise the kernel counts as small.
 const Resources& resources_of(Kernel& kernel, const Options& options);
 
 card::Room room_for(Kernel& kernel, u64 threads, u64 dynamic_shared, const Options& options);
