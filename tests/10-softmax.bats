@@ -43,6 +43,28 @@ limit_passes() {
   limit bytes_written $((VALUES * 5)) "Write nothing but the results."
 }
 
+# Demands that no warp moves a third of a row's bytes. Four that share a row move a quarter each.
+require_warps_share() {
+  require_report 'map(select(.record == "launch"))
+    | '$((3 * ROWS))' * (map(.busiest_warp_bytes) | add) < (map(.bytes_read + .bytes_written) | add)' \
+    "The result is right, but one warp moves a third or more of the bytes that a row takes." \
+    "A warp that only waits hides no latency. Give each of a row's warps its part of the values."
+}
+
+# Demands that arrays in local memory move no more bytes than the rows have. ptxas finds registers for
+# some arrays that the PTX has there, so before it rejects them, it asks ptxas in a second run.
+require_no_local_rows() {
+  local bytes ptxas most=$((4 * VALUES))
+  (($(report_value 'map(.local_bytes) | add') > most)) || return 0
+  ptxas=$(PATH=$CUDA_HOME/bin:${CUDA_LABS_NVCC%/*}:$PATH type -P ptxas) || return 0
+  CUDA_SIM_PTXAS=$ptxas CUDA_SIM_COUNTS=1 observe mixed "$ROWS,$LENGTH"
+  bytes=$(report_value 'map(select(.unspilled_stack_bytes > 0) | .local_bytes) | add // 0')
+  ((bytes <= most)) ||
+    reject "The result is right, but $ROWS rows of $LENGTH move $bytes bytes in local memory; the limit is $most." \
+      "An array stays in registers only if each loop over it counts up to a constant, under" \
+      "#pragma unroll, and the build has no -G. Test for the row's end inside the loop."
+}
+
 # Prints the rows and columns of a matrix of more than $1 values.
 matrix_of() { echo "$(($1 / 128 + 1)),128"; }
 
@@ -82,6 +104,7 @@ matrix_of() { echo "$(($1 / 128 + 1)),128"; }
     require_at_least barriers $((4 * ROWS)) \
       "The result is right, but fewer than four warps of a row wait for each other's results."
   fi
+  require_warps_share
   count_on mixed 512 128
   limit warps $((VALUES / 32)) "That is more threads than values. Give a short row fewer."
   judge mixed 6,1025 3,2049 3,4097
@@ -94,6 +117,7 @@ matrix_of() { echo "$(($1 / 128 + 1)),128"; }
     count_on mixed $shape
     limit_passes 1 "Keep the values that you have read."
     require_parallel 3
+    require_no_local_rows
   done
   judge large 3,128,1 3,128,2 2,4096 2,4100,1 2,8191 2,8193 2,16384,2 2,16388 2,32769
 }

@@ -60,6 +60,13 @@ starter: false 1 fail"
   assert_feedback includer "solutions/01-saxpy/saxpy.cu: "
 }
 
+@test "make test SUBMISSION: the simulator can ask ptxas from inside the sandbox" {
+  "$REPO/tests/harness/stage" 10-softmax 7 work/10-softmax
+  patch -s -p1 -d work/10-softmax <"$REPO/solutions/10-softmax/variants/cheat-7-local-memory.patch"
+  run -2 course_make test SUBMISSION="$PWD/work" LAB=10
+  assert_says "bytes in local memory"
+}
+
 @test "make test SUBMISSION: an endless loop costs only its own step" {
   "$REPO/tests/harness/stage" 01-saxpy last work/01-saxpy
   # Step 6 is the first with no elements. The loop ends by itself in a minute.
