@@ -34,14 +34,14 @@ require_copies() {
   done
 }
 
-# Fails the step, with the advice $2, if more than $1 per cent of the work cannot overlap.
+# Fails the step, with the advice $2..., if more than $1 per cent of the work cannot overlap.
 limit_chain() {
   local chain share
   chain=$(measure longest_chain)
   # Edges that are copied twice can make a chain longer than the work.
   share=$(((100 * chain + 3 * BYTES - 1) / (3 * BYTES))) share=$((share > 100 ? 100 : share))
   ((share <= $1)) ||
-    reject "The results are right, but $share% of the work is in one chain; the limit is $1%." "$2"
+    reject "The results are right, but $share% of the work is in one chain; the limit is $1%." "${@:2}"
 }
 
 limit_memory() {
@@ -107,7 +107,8 @@ require_busy_device() {
 @test "step 7 (3 points): a kernel waits for all that it reads" {
   judge smooth "$EDGE_CASES"
   smooth_in_order 9
-  limit_chain 60 "Make each kernel wait for the copies that it needs, and for no more."
+  limit_chain 60 "Make each kernel wait for the copies that it needs, and for no more." \
+    "A host that waits for a kernel queues the next copy too late."
 }
 
 @test "step 8 (3 points): the host reads while the device copies" {
