@@ -43,8 +43,10 @@ ifneq ($(filter run,$(MAKECMDGOALS)),)
 # The rules for the program's objects inherit this.
 $(PROGRAM): .SHELLFLAGS = $(COMMON)/explain/recipe $(SHELL) -c
 endif
+# Under make profile, a program that fails because only a sample of its blocks ran is no error.
+unless_sampled = || { status=$$?; "$$CUDA_LABS_PROFILER" incomplete "$$CUDA_SIM_REPORT" || exit $$status; }
 run: $(PROGRAM)
-	@set -f; $(COMMON)/run ./$(PROGRAM) $$ARGS
+	@set -f; $(COMMON)/run ./$(PROGRAM) $$ARGS $(if $(value CUDA_LABS_PROFILER),$(unless_sampled))
 endif
 
 clean:

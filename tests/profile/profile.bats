@@ -130,6 +130,29 @@ END
   expect_text "$output" "done"
 }
 
+@test "in a lab, make reports no error for a sample's wrong result, and all others" {
+  local lab=$BATS_TEST_TMPDIR/lab
+  mkdir "$lab"
+  printf '%s\n' 'PROGRAM = fails' "include $ROOT/common/lab.mk" 'fails: fails.cu' \
+    $'\tnvcc fails.cu -o fails' >"$lab/Makefile"
+  printf '%s\n' '__device__ int out[1 << 24];' \
+    '__global__ void fill(int shift) { out[blockIdx.x * 256 + threadIdx.x + shift] = 1; }' \
+    'int main(int argc, char** argv) {' '  fill<<<atoi(argv[1]), 256>>>(argc > 2 ? -1 : 0);' \
+    '  cudaDeviceSynchronize();' '  return 3;' '}' >"$lab/fails.cu"
+  export LC_ALL=C CUDA_SIM_ALLOWANCE=0
+
+  run -0 make -s -C "$lab" profile ARGS=65536
+  expect_text "$output" "only a sample of the blocks ran"
+  [[ $output != *"***"* ]] || false
+  run -2 make -s -C "$lab" profile ARGS=1
+  expect_text "$output" "run] Error 3"
+  run -2 make -s -C "$lab" profile ARGS="65536 overrun"
+  expect_text "$output" "run] Error 3"
+  echo "no C++" >>"$lab/fails.cu"
+  run -2 make -s -C "$lab" profile ARGS=65536
+  expect_text "$output" "fails] Error"
+}
+
 @test "a fault in a sampled block is a finding, and blocks that wait for each other are no deadlock" {
   run -2 on_kernels profile overrun CUDA_SIM_ALLOWANCE=0
   expect_text "$output" "simulator: out-of-bounds"

@@ -1,8 +1,10 @@
 // What `make profile` calls, before and after the program has run:
 //   cuda-profile constants CARD_FILE    prints what the simulator takes as CUDA_SIM_CARD
 //   cuda-profile text|json CARD_FILE REPORT [TIMES LAST]
+//   cuda-profile incomplete REPORT
 // TIMES holds the launches' times on a GPU, if it exists; LAST keeps the last profile.
 // The second form fails with 1 if the program's own results are incomplete, for want of blocks.
+// The third succeeds in just that case.
 #include <iostream>
 
 #include "core/error.h"
@@ -23,11 +25,15 @@ Accuracy accuracy_for(const Card& card) {
                        : Card(programs / "../../tools/profile/cards/h100.json").accuracy.value();
 }
 
+bool is_incomplete(const Run& run) { return run.is_sampled() && !run.has_findings; }
+
 int carry_out(const Strings& words) {
   if (words.size() == 2 && words[0] == "constants") {
     std::cout << Card(words[1]).for_simulator() << '\n';
     return 0;
   }
+  if (words.size() == 2 && words[0] == "incomplete")
+    return is_incomplete(read_run(words[1])) ? 0 : 1;
   if (words.size() != 3 && words.size() != 5)
     throw Error("call it through make profile");
   const Card card(words[1]);
@@ -40,7 +46,7 @@ int carry_out(const Strings& words) {
   std::cout << (words[0] == "json"
                     ? dump(profile) + "\n"
                     : text_report(profile, environment_variable("CUDA_LABS_GPU_NOTE")));
-  return run.is_sampled() && !run.has_findings ? 1 : 0;
+  return is_incomplete(run) ? 1 : 0;
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ provide_profiler() {
 
 # Runs the program on the simulator, measured for `card`, into $scratch/report.
 measure_program() {
-  DEVICE=cpu CUDA_SIM_CARD=$constants CUDA_SIM_REPORT=$scratch/report "${program[@]}"
+  DEVICE=cpu CUDA_SIM_CARD=$constants CUDA_SIM_REPORT=$scratch/report \
+    CUDA_LABS_PROFILER=$root/build/bin/cuda-profile "${program[@]}"
 }
 
 # Runs it once more on the GPU, with each launch timed into $scratch/times.
