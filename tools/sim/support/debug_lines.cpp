@@ -162,7 +162,7 @@ std::vector<LocalVariable> look_up_locals(const std::string& program, u64 addres
 
 }  // namespace
 
-const std::vector<LocalVariable>& locals_at(const std::string& program, u64 address) {
+const std::vector<LocalVariable>& locals_at(const char* program, u64 address) {
   static auto& known = *new std::map<std::pair<std::string, u64>, std::vector<LocalVariable>>;
   const auto [entry, is_new] = known.try_emplace({program, address});
   if (is_new)

@@ -24,6 +24,6 @@ struct LocalVariable {
 };
 
 /// Those in scope that have a fixed place in the frame. None in a build without -g.
-const std::vector<LocalVariable>& locals_at(const std::string& program, u64 address);
+const std::vector<LocalVariable>& locals_at(const char* program, u64 address);
 
 }  // namespace sim
