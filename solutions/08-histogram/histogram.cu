@@ -4,7 +4,8 @@
 
 constexpr unsigned kBlockSize = 1024;
 constexpr unsigned kWarpSize = 32;
-constexpr unsigned kLoadsAtOnce = 4;
+constexpr unsigned kLoadsAtOnce = 2;
+constexpr unsigned kWordBytes = sizeof(unsigned);
 
 using Counter = unsigned long long;
 static_assert(sizeof(Counter) == sizeof(std::size_t));
@@ -13,7 +14,9 @@ static_assert(sizeof(Counter) == sizeof(std::size_t));
 // The block's warps share the rows, so the addition is still an atomic.
 __device__ void count_byte(unsigned* bins, unsigned byte) {
   const unsigned lane = threadIdx.x % kWarpSize;
-  atomicAdd(&bins[byte * kWarpSize + lane], 1);
+  // This is &bins[byte * kWarpSize + lane]. Worked out in bytes, it takes fewer instructions.
+  const unsigned offset = byte * kWarpSize * kWordBytes + lane * kWordBytes;
+  atomicAdd(reinterpret_cast<unsigned*>(reinterpret_cast<char*>(bins) + offset), 1);
 }
 
 // Neighbouring threads add up neighbouring rows, so each starts in another bank.
@@ -28,8 +31,9 @@ __device__ Counter sum_of_bin(const unsigned* bins, unsigned bin) {
 __device__ void count_vector(unsigned* bins, uint4 vector) {
   const unsigned words[] = {vector.x, vector.y, vector.z, vector.w};
   for (const unsigned word : words) {
-    for (unsigned shift = 0; shift < 32; shift += 8) {
-      count_byte(bins, (word >> shift) & 0xff);
+    for (unsigned k = 0; k < 4; ++k) {
+      // Byte k of the word and three bytes of the 0, in one instruction.
+      count_byte(bins, __byte_perm(word, 0, 0x4440 + k));
     }
   }
 }
@@ -82,13 +86,13 @@ __global__ void count_bytes(const std::uint8_t* bytes, std::size_t n, Counter* c
   }
 }
 
-// Each block pays for clearing and merging its bins, so one for each multiprocessor is enough.
+// Each block pays for clearing and merging its bins, so there are only enough to fill the card.
 unsigned blocks_for(std::size_t n) {
   int device = 0;
   int multiprocessors = 0;
   CUDA_CHECK(cudaGetDevice(&device));
   CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  return min(n / (kBlockSize * sizeof(uint4)) + 1, static_cast<std::size_t>(multiprocessors));
+  return min(n / (kBlockSize * sizeof(uint4)) + 1, std::size_t{2} * multiprocessors);
 }
 
 void histogram(const void* data, std::size_t n, std::size_t* counts) {

@@ -6,11 +6,13 @@
 
 // A block's tile of C, how far along k it goes in one round, and a thread's share of the tile.
 constexpr unsigned kTileRows = 128;
-constexpr unsigned kTileColumns = 128;
+constexpr unsigned kTileColumns = 256;
 constexpr unsigned kDepth = 8;
 constexpr unsigned kThreadRows = 16;
 constexpr unsigned kThreadColumns = 8;
-constexpr unsigned kBlocksAtOnce = 2;  // On one multiprocessor.
+constexpr unsigned kBlocksAtOnce = 1;  // On one multiprocessor.
+// The step by which a round's loads have arrived, and which leaves the stores time to finish.
+constexpr unsigned kUnloadAt = kDepth - 2;
 
 constexpr unsigned kThreadsDown = kTileRows / kThreadRows;
 constexpr unsigned kThreadsAcross = kTileColumns / kThreadColumns;
@@ -60,20 +62,19 @@ struct Cargo {
   }
   __device__ unsigned column() const { return 4 * threadIdx.x % kColumns; }
 
-  // The whole block takes the same branch, so the usual case pays for one test.
-  __device__ void load(Matrix matrix, std::size_t top, std::size_t left) {
-    const std::size_t first = (top + row(0)) * matrix.columns + left + column();
-    if (has_aligned_rows(matrix.data, matrix.columns) && top + kRows <= matrix.rows &&
-        left + kColumns <= matrix.columns) {
+  // For a piece that lies wholly inside a matrix with aligned rows.
+  __device__ void load_vectors(Matrix matrix, std::size_t top, std::size_t left) {
+    const float* first = &matrix.data[(top + row(0)) * matrix.columns + left + column()];
 #pragma unroll
-      for (unsigned turn = 0; turn < kTurns; ++turn) {
-        copy_four(values[turn], &matrix.data[first + turn * kRowsPerTurn * matrix.columns]);
-      }
-    } else {
+    for (unsigned turn = 0; turn < kTurns; ++turn) {
+      copy_four(values[turn], first + turn * kRowsPerTurn * matrix.columns);
+    }
+  }
+
+  __device__ void load_floats(Matrix matrix, std::size_t top, std::size_t left) {
 #pragma unroll
-      for (unsigned i = 0; i < 4 * kTurns; ++i) {
-        values[i / 4][i % 4] = element(matrix, top + row(i / 4), left + column() + i % 4);
-      }
+    for (unsigned i = 0; i < 4 * kTurns; ++i) {
+      values[i / 4][i % 4] = element(matrix, top + row(i / 4), left + column() + i % 4);
     }
   }
 };
@@ -113,26 +114,34 @@ __device__ unsigned column_of(unsigned j) {
   return (j / 4 * kThreadsAcross + x) * 4 + j % 4;
 }
 
-// Adds one round's terms to a thread's sums.
-__device__ void accumulate(const Tiles& tiles, float (&sums)[kThreadRows][kThreadColumns]) {
+// What a thread needs for one step along k.
+struct Factors {
+  alignas(16) float a[kThreadRows];
+  alignas(16) float b[kThreadColumns];
+};
+
+__device__ Factors read_factors(const Tiles& tiles, unsigned d) {
+  Factors factors;
 #pragma unroll
-  for (unsigned d = 0; d < kDepth; ++d) {
-    alignas(16) float from_a[kThreadRows];
-    alignas(16) float from_b[kThreadColumns];
+  for (unsigned j = 0; j < kThreadColumns; j += 4) {
+    copy_four(&factors.b[j], &tiles.b[d][column_of(j)]);
+  }
 #pragma unroll
-    for (unsigned i = 0; i < kThreadRows; i += 4) {
-      copy_four(&from_a[i], &tiles.a[d][row_of(i)]);
-    }
+  for (unsigned i = 0; i < kThreadRows; i += 4) {
+    copy_four(&factors.a[i], &tiles.a[d][row_of(i)]);
+  }
+  return factors;
+}
+
+// Every other row runs backwards, so each term shares a factor with the one before. The
+// multiprocessor then keeps that at hand, and has one register fewer to read.
+__device__ void accumulate(const Factors& factors, float (&sums)[kThreadRows][kThreadColumns]) {
 #pragma unroll
-    for (unsigned j = 0; j < kThreadColumns; j += 4) {
-      copy_four(&from_b[j], &tiles.b[d][column_of(j)]);
-    }
+  for (unsigned i = 0; i < kThreadRows; ++i) {
 #pragma unroll
-    for (unsigned i = 0; i < kThreadRows; ++i) {
-#pragma unroll
-      for (unsigned j = 0; j < kThreadColumns; ++j) {
-        sums[i][j] += from_a[i] * from_b[j];
-      }
+    for (unsigned step = 0; step < kThreadColumns; ++step) {
+      const unsigned j = i % 2 == 0 ? step : kThreadColumns - 1 - step;
+      sums[i][j] += factors.a[i] * factors.b[j];
     }
   }
 }
@@ -159,20 +168,46 @@ __global__ void __launch_bounds__(kThreads, kBlocksAtOnce) multiply(Matrix a, Ma
   const std::size_t top = std::size_t{blockIdx.x / across} * kTileRows;
   const std::size_t left = std::size_t{blockIdx.x % across} * kTileColumns;
 
-  alignas(16) float sums[kThreadRows][kThreadColumns] = {};
+  // Most tests have the same outcome in every round, so the loop is left with one.
+  const bool suits_vectors = has_aligned_rows(a.data, a.columns) && top + kTileRows <= a.rows &&
+                             has_aligned_rows(b.data, b.columns) &&
+                             left + kTileColumns <= b.columns;
+  const std::size_t vectors_end = suits_vectors ? a.columns : 0;
   CargoOfA of_a;
   CargoOfB of_b;
-  of_a.load(a, top, 0);
-  of_b.load(b, 0, left);
+  const auto load = [&](std::size_t start) {
+    if (start + kDepth <= vectors_end) {
+      of_a.load_vectors(a, top, start);
+      of_b.load_vectors(b, start, left);
+    } else {
+      of_a.load_floats(a, top, start);
+      of_b.load_floats(b, start, left);
+    }
+  };
+
+  load(0);
   unload(of_a, of_b, tiles[0]);
+  __syncthreads();
+
+  // Global memory is read one round before the use, and shared memory one step before.
+  alignas(16) float sums[kThreadRows][kThreadColumns] = {};
   unsigned current = 0;
-  for (std::size_t next = kDepth; next < a.columns + kDepth; next += kDepth) {
-    __syncthreads();  // The current tiles are complete, and nobody reads the others any more.
-    of_a.load(a, top, next);
-    of_b.load(b, next, left);
-    accumulate(tiles[current], sums);  // The loads are on their way meanwhile.
-    current = 1 - current;
-    unload(of_a, of_b, tiles[current]);
+  Factors factors = read_factors(tiles[current], 0);
+  for (std::size_t start = 0; start < a.columns; start += kDepth) {
+    load(start + kDepth);
+#pragma unroll
+    for (unsigned d = 1; d <= kDepth; ++d) {
+      if (d == kUnloadAt) {
+        unload(of_a, of_b, tiles[1 - current]);
+      }
+      if (d == kDepth) {
+        __syncthreads();  // The other tiles are complete, and nobody reads these any more.
+        current = 1 - current;
+      }
+      const Factors next = read_factors(tiles[current], d % kDepth);
+      accumulate(factors, sums);
+      factors = next;
+    }
   }
 
 #pragma unroll

@@ -71,24 +71,32 @@ __device__ void start_copy(Matrix matrix, std::size_t top, std::size_t left,
   }
 }
 
-// Adds one round's terms to a warp's sums, which begin at row `y` and column `x` of the tile.
-__device__ void accumulate(const Tiles& tiles, unsigned y, unsigned x,
-                           Sums (&sums)[kFragmentsDown][kFragmentsAcross]) {
+// What a warp needs for 16 steps along k.
+struct Factors {
+  FromA a[kFragmentsDown];
+  FromB b[kFragmentsAcross];
+};
+
+// The warp's sums begin at row `y` and column `x` of the tile.
+__device__ Factors read_factors(const Tiles& tiles, unsigned y, unsigned x, unsigned d) {
+  Factors factors;
 #pragma unroll
-  for (unsigned d = 0; d < kDepth; d += kSide) {
-    FromB from_b[kFragmentsAcross];
+  for (unsigned j = 0; j < kFragmentsAcross; ++j) {
+    wmma::load_matrix_sync(factors.b[j], &tiles.b[d][x + j * kSide], kTileColumns + kVector);
+  }
+#pragma unroll
+  for (unsigned i = 0; i < kFragmentsDown; ++i) {
+    wmma::load_matrix_sync(factors.a[i], &tiles.a[y + i * kSide][d], kDepth + kVector);
+  }
+  return factors;
+}
+
+__device__ void accumulate(const Factors& factors, Sums (&sums)[kFragmentsDown][kFragmentsAcross]) {
+#pragma unroll
+  for (unsigned i = 0; i < kFragmentsDown; ++i) {
 #pragma unroll
     for (unsigned j = 0; j < kFragmentsAcross; ++j) {
-      wmma::load_matrix_sync(from_b[j], &tiles.b[d][x + j * kSide], kTileColumns + kVector);
-    }
-#pragma unroll
-    for (unsigned i = 0; i < kFragmentsDown; ++i) {
-      FromA from_a;
-      wmma::load_matrix_sync(from_a, &tiles.a[y + i * kSide][d], kDepth + kVector);
-#pragma unroll
-      for (unsigned j = 0; j < kFragmentsAcross; ++j) {
-        wmma::mma_sync(sums[i][j], from_a, from_b[j], sums[i][j]);
-      }
+      wmma::mma_sync(sums[i][j], factors.a[i], factors.b[j], sums[i][j]);
     }
   }
 }
@@ -118,15 +126,27 @@ __global__ void __launch_bounds__(kThreads)
     wmma::fill_fragment(sums[i / kFragmentsAcross][i % kFragmentsAcross], 0.0f);
   }
 
+  const auto await_round = [] {
+    __pipeline_wait_prior(kStages - 2);  // This thread's copies for the next round have arrived.
+    __syncthreads();                     // So have everybody's, and nobody reads the last round's.
+  };
+  await_round();
   unsigned current = 0;
   unsigned spare = kStages - 1;
+  Factors factors = read_factors(stages[current], y, x, 0);
   for (std::size_t start = 0; start < a.columns; start += kDepth) {
-    __pipeline_wait_prior(kStages - 2);  // This thread's copies for this round have arrived.
-    __syncthreads();                     // So have everybody's, and the last round is over.
     start_round(start + (kStages - 1) * kDepth, stages[spare]);
-    accumulate(stages[current], y, x, sums);
-    spare = current;
-    current = (current + 1) % kStages;
+#pragma unroll
+    for (unsigned d = kSide; d <= kDepth; d += kSide) {
+      if (d == kDepth) {
+        await_round();
+        spare = current;
+        current = (current + 1) % kStages;
+      }
+      const Factors next = read_factors(stages[current], y, x, d % kDepth);
+      accumulate(factors, sums);
+      factors = next;
+    }
   }
 
 #pragma unroll

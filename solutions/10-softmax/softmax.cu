@@ -6,7 +6,9 @@
 #include "cuda_check.h"
 #include "rows.cuh"
 
-// Values for each thread. The large share is for rows that would take a very large block.
+// Values for each thread. The small share gives a short row more lanes, whose loads then lie closer
+// together. The large one is for rows that would take a very large block.
+constexpr unsigned kSmallShare = 8;
 constexpr unsigned kShare = 16;
 constexpr unsigned kLargeShare = 32;
 
@@ -71,18 +73,24 @@ __global__ void __launch_bounds__(kLargestBlock)
   }
 }
 
+template <unsigned kCount>
+void launch_in_registers(const float* in, std::size_t rows, unsigned columns, bool vectors,
+                         float* out) {
+  const dim3 block = block_for(columns, kCount);
+  softmax_in_registers<kCount><<<grid_for(rows, block), block>>>(in, rows, columns, vectors, out);
+}
+
 void softmax(const float* in, std::size_t rows, std::size_t columns, float* out) {
   if (rows == 0 || columns == 0) {
     return;
   }
   const bool vectors = suits_vectors(in, columns) && suits_vectors(out, columns);
-  if (columns <= kShare * kLargestBlock / 4) {
-    const dim3 block = block_for(columns, kShare);
-    softmax_in_registers<kShare><<<grid_for(rows, block), block>>>(in, rows, columns, vectors, out);
+  if (columns <= kSmallShare * kWarpSize) {
+    launch_in_registers<kSmallShare>(in, rows, columns, vectors, out);
+  } else if (columns <= kShare * kLargestBlock / 4) {
+    launch_in_registers<kShare>(in, rows, columns, vectors, out);
   } else if (columns <= kLargeShare * kLargestBlock) {
-    const dim3 block = block_for(columns, kLargeShare);
-    softmax_in_registers<kLargeShare>
-        <<<grid_for(rows, block), block>>>(in, rows, columns, vectors, out);
+    launch_in_registers<kLargeShare>(in, rows, columns, vectors, out);
   } else {
     softmax_long_rows<<<rows, kLargestBlock>>>(in, columns, vectors, out);
   }

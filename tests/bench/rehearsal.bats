@@ -21,12 +21,12 @@ says() { grep -F -- "$1" <<<"$output"; }
 @test "every rung of the second week is right beside its peer" {
   run -0 make bench WORKS='transpose blur histogram matmul matmul-half softmax pipeline'
   says "A rehearsal on the simulator (its times mean nothing)"
-  [ "$(measured transpose)" = "cublas copy step-1 step-2 step-3 step-4 step-5 ours" ]
-  [ "$(measured blur)" = "copy step-7 ours" ]
+  [ "$(measured transpose)" = "cublas copy step-1 step-2 step-3 step-4 step-5 step-6 ours" ]
+  [ "$(measured blur)" = "copy step-7 tile-alone strides-and-cache ours" ]
   [ "$(measured histogram)" = "cub read-only step-2 step-3 step-4 ours" ]
   [ "$(measured histogram-one-bin)" = "$(measured histogram)" ]
   [ "$(measured matmul)" = "cublas step-1 step-2 step-3 step-4 step-5 ours" ]
-  [ "$(measured matmul-half)" = "cublas ours" ]
+  [ "$(measured matmul-half)" = "cublas step-9 ours" ]
   [ "$(measured softmax)" = "copy step-4 step-5 step-6 step-7 ours" ]
   [ "$(measured pipeline)" = "serial pageable step-5 ours" ]
   cp build/bench/rehearsal/gpu.csv week.csv

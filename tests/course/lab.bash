@@ -129,11 +129,9 @@ check_variant_names() {
 
 check_variant() {
   local patch=$SOLUTION/variants/$1.patch here=$BATS_TEST_TMPDIR stage step text found
-  stage=$(sed -n '/^diff /q; s/^Stage: //p' "$patch")
-  "$ROOT/tests/harness/stage" "$LAB" "${stage:-last}" "$here/source"
-  patch --directory="$here/source" --strip=1 --force --fuzz=0 --remove-empty-files <"$patch"
+  stage=$("$ROOT/tests/harness/variant" "$LAB" "$1" "$here/source")
   judge_folder "$here/source" "$here"
-  if [[ $1 == honest-* ]]; then
+  if [[ $1 != cheat-* ]]; then
     assert_steps "$here" 1 "${stage:-$(count_steps)}" pass
   else
     step=${1#cheat-}

@@ -56,14 +56,17 @@ $(OBJ)/%/yours.so: $(OBJ)/entries.o always
 	@rm -f $@
 	$(call link_version,$(ROOT)/labs/$*)
 
-$(OBJ)/%/ours.so: $(OBJ)/entries.o $$(wildcard $(ROOT)/solutions/$$*/*.*)
-	$(call link_version,$(ROOT)/solutions/$*)
+# The command of tests/harness/ that writes the version $2 of the lab $1 into a folder.
+write_version = $(strip \
+    $(if $(filter starter step-%,$2),stage $1 $(subst starter,0,$(2:step-%=%)), \
+    $(if $(filter ours,$2),$(if $(call is_tuned,$1),variant $1 tuned,stage $1 last), \
+    variant $1 $(basename $(notdir $(wildcard $(SOLUTIONS)/$1/variants/*-$2.patch))))))
+is_tuned = $(if $(filter 7%,$(CUDA_LABS_GPU)),,$(wildcard $(SOLUTIONS)/$1/tuned))
 
-# The stage after a step, or the starter.
-$(OBJ)/%.so: $(OBJ)/entries.o $$(wildcard $(ROOT)/solutions/$$(*D)/*.* \
-    $(ROOT)/solutions/$$(*D)/steps/* $(ROOT)/.starters/$$(*D)/*)
+$(OBJ)/%.so: $(OBJ)/entries.o $$(wildcard $(ROOT)/.starters/$$(*D)/* \
+    $$(addprefix $(ROOT)/solutions/$$(*D)/,*.* steps/* tuned/* variants/*))
 	@rm -rf $(basename $@)
-	@$(ROOT)/tests/harness/stage $(*D) $(subst starter,0,$(*F:step-%=%)) $(basename $@)
+	@$(ROOT)/tests/harness/$(call write_version,$(*D),$(*F)) $(basename $@) >/dev/null
 	$(call link_version,$(basename $@))
 
 # TORCH is the folder of Python's package. Nothing of libtorch_cuda is called by name.

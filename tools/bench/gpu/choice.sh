@@ -46,7 +46,8 @@ files_of() {
   for version in $versions ${yours:+yours}; do
     case $version in
       torch) [[ -n ${with_torch:-} ]] ;;
-      step-* | ours) [[ -d solutions ]] ;;
+      starter | yours) ;;
+      *) [[ -d solutions ]] ;;
     esac || continue
     echo "$lab/$version.so"
   done
