@@ -38,6 +38,21 @@ assert_line() { grep -Fx -- "$1" <<<"$output"; }
   [ "$output" = "" ]
 }
 
+@test "the ladders of the second week show the recorded time of every rung" {
+  local work lab time rungs=0
+  while read -r work lab _; do
+    while read -r time; do
+      grep -qF -e "| $time |" -e "| $time (" "$ROOT/labs/$lab/README.md" || { echo "$work lacks $time" && false; }
+      rungs=$((rungs + 1))
+    done < <(awk -F, -v work="$work" '
+      $1 != work && $1 != work "-one-bin" || $3 ~ /^(copy|read-only)$/ || $1 $3 == "transposecublas" { next }
+      work != "softmax" || $2 ~ /^(128|4096|32768|262144)$/ {
+        printf work == "pipeline" ? "%.1f\n" : "%.0f\n", work == "pipeline" ? $4 / 1000 : $4
+      }' "$RECORDED" | sed -E 's/([0-9])([0-9]{3})$/\1,\2/')
+  done < <(grep ' ours$' "$BENCH/works")
+  [ "$rungs" -gt 50 ]
+}
+
 @test "a target is met at its ratio, missed just under it, and never met unmeasured" {
   head -n 1 "$RECORDED" >few.csv
   printf '%s,1,2,0,card,1,13.0,1\n' saxpy,16777216,ours,100 saxpy,16777216,thrust,100 \
@@ -67,7 +82,7 @@ assert_line() { grep -Fx -- "$1" <<<"$output"; }
   sed '/^\(sum\|ladder\),.*,cub,/{p;s/,cub,/,yours,/}' "$RECORDED" >"$name"
   run "$BENCH/charts" "$name" "my charts"
   [ "$status" -eq 0 ]
-  [ "${#lines[@]}" -eq 6 ]
+  [ "${#lines[@]}" -eq 12 ]
   grep -q '>yours<' "my charts/sum.svg"
   grep -q '>yours<' "my charts/ladder.svg"
   grep -q '>cublas<' "my charts/saxpy.svg"
