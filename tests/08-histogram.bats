@@ -23,6 +23,15 @@ limit_conflicts() {
     reject "The result is right, but the $1 for $SIZE bytes have $2 bank conflicts; the limit is $3." "$4"
 }
 
+# The check's card is small, so a small grid may have been made for it, but only by asking.
+require_full_card() {
+  # shellcheck disable=SC2016 # The variable is jq's.
+  require_report '(map(select(.record == "call") | .name) | any(test("Attribute|Properties|Occupancy"))) as $asked
+    | '"$(measure warps)"' >= (if $asked then 32 else 256 end)' \
+    "The result is right, but $SIZE bytes get only $(measure warps) warps, which fill no card." \
+    "Launch at least four warps for each multiprocessor, or 256 in all."
+}
+
 # Prints a case of keep with $1 values.
 half_kept() { echo "$1,$(($1 / 2))"; }
 
@@ -47,6 +56,7 @@ COUNTED_BYTES=$((1 << 22))
   count_on noise "$COUNTED_BYTES"
   limit global_load_requests $((SIZE / 200)) "Let each lane load 8 or 16 bytes at a time."
   limit global_load_sectors $((SIZE / 20)) "Let neighbouring lanes load neighbouring vectors."
+  require_full_card
   count_on noise "$COUNTED_BYTES" 3
   limit global_load_requests $((SIZE / 200)) \
     "These start 3 bytes into their allocation. Only the first few and the last few need single loads."

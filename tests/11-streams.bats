@@ -56,6 +56,9 @@ require_all_freed() {
 require_busy_device() {
   local idle all
   read -r idle all < <(report_value "$MARKS | [map(select(.unfinished == 0)), .] | map(length) | @tsv")
+  ((all <= SIZE / 128)) ||
+    reject "The results are right, but $SIZE samples take $all calls of $1; the limit is $((SIZE / 128))." \
+      "Each piece costs microseconds, however small it is. Make them as large as the budget allows."
   ((4 * idle <= all)) ||
     reject "The results are right, but the device has nothing to do during $idle of $all calls of $1." \
       "The limit is a quarter. Wait only for the buffer that you need next."
