@@ -56,7 +56,9 @@ require_warps_share() {
 require_no_local_rows() {
   local bytes ptxas most=$((4 * VALUES))
   (($(report_value 'map(.local_bytes) | add') > most)) || return 0
-  ptxas=$(PATH=$CUDA_HOME/bin:${CUDA_LABS_NVCC%/*}:$PATH type -P ptxas) || return 0
+  # shellcheck source=../common/toolkit/compilers.sh
+  source "$ROOT/common/toolkit/compilers.sh"
+  ptxas=$(ptxas_path) || return 0
   CUDA_SIM_PTXAS=$ptxas CUDA_SIM_COUNTS=1 observe mixed "$ROWS,$LENGTH"
   bytes=$(report_value 'map(select(.unspilled_stack_bytes > 0) | .local_bytes) | add // 0')
   ((bytes <= most)) ||

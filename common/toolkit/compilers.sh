@@ -149,6 +149,9 @@ find_host_compiler() {
 # shellcheck disable=SC2120 # only the set-up gives one
 find_compilers() { find_nvcc find_host_compiler "$@"; }
 
+# Prints the path of the ptxas that goes with the nvcc found, or fails.
+ptxas_path() { PATH=$CUDA_HOME/bin:${CUDA_LABS_NVCC%/*}:$PATH type -P ptxas; }
+
 # Sets CUDA_LABS_TOOLCHAIN, the folder of installed packages, for the checkout $1.
 find_toolchain() {
   CUDA_LABS_TOOLCHAIN=$(readlink -m -- "${CUDA_LABS_TOOLCHAIN:-$1/.toolchain}")

@@ -14,12 +14,7 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
 course_make() { make -C "$REPO" "$@"; }
 
 # Writes lab 01's solution, changed by the variant $1, into the class.
-write_variant() {
-  local patch=$REPO/solutions/01-saxpy/variants/$1.patch stage
-  stage=$(sed -n 's/^Stage: //p' "$patch")
-  "$REPO/tests/harness/stage" 01-saxpy "${stage:-last}" "class/$1/labs/01-saxpy"
-  patch -s -p1 -d "class/$1/labs/01-saxpy" <"$patch"
-}
+write_variant() { "$REPO/tests/harness/variant" 01-saxpy "$1" "class/$1/labs/01-saxpy"; }
 
 # No file under the folder $1 is a solution's, or a patch towards one.
 assert_no_solutions() {
@@ -61,8 +56,7 @@ starter: false 1 fail"
 }
 
 @test "make test SUBMISSION: the simulator can ask ptxas from inside the sandbox" {
-  "$REPO/tests/harness/stage" 10-softmax 7 work/10-softmax
-  patch -s -p1 -d work/10-softmax <"$REPO/solutions/10-softmax/variants/cheat-7-local-memory.patch"
+  "$REPO/tests/harness/variant" 10-softmax cheat-7-local-memory work/10-softmax
   run -2 course_make test SUBMISSION="$PWD/work" LAB=10
   assert_says "bytes in local memory"
 }

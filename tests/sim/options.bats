@@ -209,7 +209,7 @@ setup_file() { build probe; }
     '__global__ void plain() { out[threadIdx.x] = 1; }' \
     'int main() { pick<<<1, 32>>>(3); plain<<<1, 32>>>(); }' >pick.cu
   nvcc pick.cu -o pick
-  CUDA_SIM_PTXAS=$(PATH=$CUDA_HOME/bin:${CUDA_LABS_NVCC%/*}:$PATH type -P ptxas) \
+  CUDA_SIM_PTXAS=$(ptxas_path) \
   CUDA_SIM_REPORT=$REPORT CUDA_SIM_COUNTS=1 run -0 "$SIMULATOR" ./pick
   expect_equal "$(report 'all_of("launch") | map([.local_bytes, .unspilled_stack_bytes])')" \
     "[[$((32 * (8 + 2) * 4)),32],[0,null]]"
